@@ -17,7 +17,7 @@ from lifeboard.sim.backends.interpreted import Interpreted
 from lifeboard.sim.backends.program import Program
 from lifeboard.sim.backends.verilated import Library, Verilated, verilate
 from lifeboard.sim.compiler import compile_design
-from lifeboard.sim.models.serial_cable import cables_for
+from lifeboard.sim.models.cables import cables_for
 
 BackendChoice = Literal["compiled", "verilator", "amaranth"] | Program | Library
 

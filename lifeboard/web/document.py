@@ -16,7 +16,7 @@ from lifeboard.hdl.top import Lifeboard
 from lifeboard.mif.progress import Progress, silent
 from lifeboard.sim.backends.interface import Clocks
 from lifeboard.sim.compiler import compile_design
-from lifeboard.sim.models.serial_cable import cables_for
+from lifeboard.sim.models.cables import cables_for
 from lifeboard.web import probes
 from lifeboard.web.blocks import BLOCKS, sources
 from lifeboard.web.description import describe

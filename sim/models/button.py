@@ -4,8 +4,7 @@ from collections import deque
 from math import ceil
 from random import Random
 
-from lifeboard.sim.models.device import Process, Wait, Wires
-from lifeboard.sim.models.ps2 import INSTANT
+from lifeboard.sim.models.device import INSTANT, Process, Wait, Wires
 
 BOUNCE = 0.002  # Seconds.
 

@@ -7,6 +7,8 @@ from collections.abc import Generator
 from math import inf
 from typing import NamedTuple, Protocol
 
+INSTANT = 1e-9  # Less than any clock period, and more than any rounding error.
+
 
 class Wires(Protocol):
     """The design's pins, named as in `lifeboard.hdl.pins`."""

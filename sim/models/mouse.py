@@ -1,4 +1,4 @@
-"""A PS/2 mouse, at its pins. It reports nothing until the host enables it.
+"""A PS/2 mouse's firmware. It reports nothing until the host enables it.
 
 It follows Adam Chapweske's "The PS/2 Mouse Interface".
 """
@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
 
-from lifeboard.sim.models.device import Process, Wires
-from lifeboard.sim.models.ps2 import INSTANT, Inhibited, PowerLost, Socket, frame
+from lifeboard.sim.models.device import INSTANT, Process, Wires
+from lifeboard.sim.models.ps2 import Inhibited, PowerLost, Socket
 
 BUTTONS = {"left": 1, "right": 2, "middle": 4}
 QUICK_SELF_TEST = 0.005  # A real mouse takes several hundred milliseconds.
@@ -33,7 +33,7 @@ class _Gesture:
 
 
 class Mouse:
-    """Drives `ps2_clock` and `ps2_data`, as the wired AND of its own levels and the host's.
+    """Speaks to the design through a `Ps2Cable`.
 
     Movement adds up until it is reported, and takes as many packets as it needs. Each change of
     the buttons has a packet to itself, after the movement before it. What a script does before
@@ -173,7 +173,7 @@ class Mouse:
             yield from socket.sleep(self.byte_gap)
             if socket.inhibited or socket.requested:
                 raise Inhibited
-            yield from socket.send(frame(byte))
+            yield from socket.send(byte)
 
     def _obey(self, socket: Socket, byte: int | None) -> Process:
         self._reply = []

@@ -71,8 +71,3 @@ class SerialCable(wiring.Component):
             with m.If((unread == 1) & ~bits[0] & self.tx):
                 m.d.sync += self.serial_from_board.eq(bits[1:])
                 m.d.sync += self.serial_arrived.eq(~self.serial_arrived)
-
-
-def cables_for(design: wiring.Component) -> list[wiring.Component]:
-    """What to compile in beside a design, for the models that will be attached to it."""
-    return [SerialCable()] if "rx" in design.signature.members else []

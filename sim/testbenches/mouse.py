@@ -7,7 +7,7 @@ from lifeboard.hdl.mouse.mouse import Ps2Mouse
 from lifeboard.sim.testbenches._run import Bench, expect
 from lifeboard.sim.testbenches.ps2_device import Ps2Device, frame
 
-CLOCK_HZ = 250_000  # The slowest at which the host works, so there are few clocks to simulate.
+CLOCK_HZ = 250_000  # Just enough for this mouse, so there are few clocks to simulate.
 TRACES = [
     *["clock", "data", "clock_pull", "data_pull", "port.receiver.count", "port.frames__valid"],
     *["port.receiver.bits", "packets.position", "fsm_state", "state", "reports__valid"],

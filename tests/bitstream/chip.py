@@ -8,7 +8,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from lifeboard.sim.backends.verilated import verilate
-from lifeboard.sim.models.serial_cable import cables_for
+from lifeboard.sim.models.cables import cables_for
 from support.tools import need
 
 

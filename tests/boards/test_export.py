@@ -18,6 +18,7 @@ from lifeboard.mif import formats
 from lifeboard.mif.grid import Grid
 from lifeboard.mif.pattern import Pattern
 from lifeboard.sim.backends.verilated import verilate
+from lifeboard.sim.models.cables import cables_for
 from lifeboard.sim.simulation import Simulation
 from lifeboard.toolchain import yowasp
 from support.tools import ROOT, need
@@ -199,7 +200,8 @@ def test_the_verilog_plays_life_in_verilator(tmp_path):
     need("verilator")
     assert export("life.v glider.rle --at 0,0").exit_code == 0
     config, sources = BOARDS["icebreaker"].config(), {"life.v": (tmp_path / "life.v").read_text()}
-    library = verilate(Exported(Lifeboard(config).pins), sources)
+    exported = Exported(Lifeboard(config).pins)
+    library = verilate(exported, sources, beside=cables_for(exported))
     with Simulation(config, backend=library) as sim:
         assert sim.grid().live() == {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
         sim.key0(4)

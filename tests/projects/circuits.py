@@ -15,8 +15,8 @@ from bitstream.desk import Desk
 from projects.constraints import read_constraints, top_ports
 
 from lifeboard.sim.backends.verilated import verilate
+from lifeboard.sim.models.cables import cables_for
 from lifeboard.sim.models.monitor import Monitor
-from lifeboard.sim.models.serial_cable import cables_for
 from support.tools import need
 
 PIXEL_HZ = 25e6

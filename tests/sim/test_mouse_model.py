@@ -1,35 +1,39 @@
-"""The mouse model against a host written here from the protocol, with no gateware."""
+"""The mouse model and its cable, against a host written here from the protocol."""
 
+import functools
 from itertools import pairwise
 
 import pytest
 
+from lifeboard.sim.backends.compiled import Compiled
+from lifeboard.sim.backends.interface import Clocks
+from lifeboard.sim.compiler import compile_design
 from lifeboard.sim.models.button import Button
 from lifeboard.sim.models.mouse import Mouse
+from lifeboard.sim.models.ps2_cable import Ps2Cable
+from lifeboard.sim.scheduler import Scheduler
 
 STEP = 5e-6
 
 
-class Host:
-    """The device's `Wires`. It wakes the device at every step, as a device must allow."""
+@functools.cache
+def cable():
+    return compile_design(Ps2Cable(), optimise=False)
 
-    def __init__(self, device):
-        self.steps = 0
-        self.pins = {"ps2_clock_pull": 0, "ps2_data_pull": 0, "ps2_clock": 1, "ps2_data": 1}
-        self.read, self.drive = self.pins.__getitem__, self.pins.__setitem__
-        self._process = device.process(self)
 
-    @property
-    def now(self):
-        return self.steps * STEP
+class Host(Scheduler):
+    """It wakes the mouse at every step, as a device must allow."""
+
+    def __init__(self, mouse):
+        super().__init__(Compiled(cable(), Clocks(1 / STEP)), 1 / STEP)
+        self.attach(mouse)
 
     def falling_edges(self, seconds):
         for _ in range(round(seconds / STEP)):
-            before = self.pins["ps2_clock"]
-            next(self._process)
-            self.steps += 1
-            if before > self.pins["ps2_clock"]:
-                yield self.pins["ps2_data"]
+            before = self.read("ps2_clock")
+            self.run_cycles(1)
+            if before > self.read("ps2_clock"):
+                yield self.read("ps2_data")
 
     def listen(self, seconds=0.03):
         bits, message = list(self.falling_edges(seconds)), []
@@ -45,12 +49,12 @@ class Host:
         assert not self.read("ps2_clock")
         self.drive("ps2_clock_pull", 0)
 
-    def ask(self, byte, parity_error=False):
+    def ask(self, byte, parity_error=False, stop_bits=(1,)):
         self.inhibit()
         self.drive("ps2_data_pull", 1)
         bits = [int(bit) for bit in reversed(f"{byte:08b}")]
         edges = self.falling_edges(0.017)
-        for bit in [*bits, (sum(bits) + 1 + parity_error) % 2, 1]:
+        for bit in [*bits, (sum(bits) + 1 + parity_error) % 2, *stop_bits]:
             next(edges)
             self.drive("ps2_data_pull", 1 - bit)
         assert next(edges) == 0
@@ -114,6 +118,11 @@ def test_it_complains_of_a_bad_byte_and_gives_up_on_a_second():
     assert [host.ask(0xF4, parity_error=True), host.ask(0x12), host.ask(0xF4)] == ["fe", "fc", "fa"]
 
 
+def test_it_clocks_on_until_a_late_stop_bit_comes_and_then_complains():
+    _, host = started()
+    assert [host.ask(0xF4, stop_bits=(0, 0, 1)), host.ask(0xF4)] == ["fe", "fa"]
+
+
 def test_a_packet_goes_again_whole_if_interrupted_or_asked_for():
     mouse, host = started()
     mouse.move(5, -6)
@@ -146,14 +155,25 @@ def test_its_clock_runs_at_the_rate_asked_for():
         Mouse(clock_hz=20_000)
 
 
+class Contact:
+    """A button's `Wires`."""
+
+    now = level = 0
+
+    def drive(self, pin, level):
+        self.level = level
+
+
 def test_a_button_bounces_as_its_seed_says_and_then_holds():
     def trace(seed):
-        host = Host(button := Button("key0", bounce=0.010, seed=seed))
+        button, contact = Button("key0", bounce=0.010, seed=seed), Contact()
+        process = button.process(contact)
         button.tap()
         levels = []
         while not button.idle:
-            list(host.falling_edges(STEP))
-            levels.append(host.read("key0"))
+            contact.now = len(levels) * STEP
+            next(process)
+            levels.append(contact.level)
         return levels
 
     levels = trace(1)

@@ -6,7 +6,7 @@ A model from reading No0ne/ps2x2pico at 414535b; it is not the firmware itself.
 from collections import deque
 from contextlib import suppress
 
-from lifeboard.sim.models.ps2 import Inhibited, Socket, frame
+from lifeboard.sim.models.ps2 import Inhibited, Socket
 
 
 class Adapter:
@@ -54,7 +54,7 @@ class Adapter:
                     yield from socket.sleep(self.gap)
                 elif self.queue:
                     self.last = self.queue[0]
-                    yield from socket.send(frame(self.last))
+                    yield from socket.send(self.last)
                     self.queue.popleft()
                     self.tick(wires.now, busy=True)
                     yield from socket.sleep(self.gap)

@@ -1,11 +1,20 @@
 """What goes wrong with real mice: a bad cable, and firmware with quirks."""
 
+import functools
 from dataclasses import dataclass
+from itertools import product
 from math import inf
 
-from lifeboard.sim.models.device import Wait
+from amaranth.hdl import Module, Signal
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from lifeboard.hdl.top import Lifeboard
+from lifeboard.sim.compiler import compile_design
+from lifeboard.sim.launch import clocks_of
+from lifeboard.sim.models.device import INSTANT, Wait
 from lifeboard.sim.models.mouse import ACKNOWLEDGE, RESEND, STREAM, Mouse
-from lifeboard.sim.models.ps2 import INSTANT
+from lifeboard.sim.models.ps2_cable import Ps2Cable
 
 CLOCK, DATA = "ps2_clock", "ps2_data"
 LOW, HIGH, FLIPPED = (lambda level: 0), (lambda level: 1), (lambda level: 1 - level)
@@ -84,6 +93,41 @@ class QuirkyMouse(Mouse):
         return packet
 
 
+class NoisyCable(wiring.Component):
+    """A `Ps2Cable` with a truth table on each line at each end: bit n is what level n becomes."""
+
+    def __init__(self):
+        self.cable = Ps2Cable()
+        ends = [f"{line}_at_{end}" for line in (CLOCK, DATA) for end in ("board", "mouse")]
+        tables = dict.fromkeys(ends, In(2, init=0b10))
+        super().__init__({**self.cable.signature.members, **tables, "pulses": Out(32)})
+
+    def elaborate(self, platform):
+        m = Module()
+        m.submodules.cable = cable = self.cable
+        for name, member in cable.signature.members.items():
+            outer, inner = getattr(self, name), getattr(cable, name)
+            if name in (CLOCK, DATA):
+                inner = getattr(self, f"{name}_at_board").bit_select(inner, 1)
+            elif name.endswith("_pull"):
+                outer = ~getattr(self, name.replace("_pull", "_at_mouse")).bit_select(~outer, 1)
+            m.d.comb += outer.eq(inner) if member.flow is Out else inner.eq(outer)
+
+        was_high, mouse_has_clock_low = Signal(init=1), Signal()
+        m.d.sync += was_high.eq(cable.ps2_clock)
+        with m.If(cable.ps2_clock != was_high):
+            m.d.sync += self.pulses.eq(self.pulses + mouse_has_clock_low)
+            m.d.sync += mouse_has_clock_low.eq(was_high & ~cable.mouse_inhibited)
+        return m
+
+
+@functools.cache
+def noisy_library(config):
+    """The whole design, for a `Cable` to plug into."""
+    design = Lifeboard(config)
+    return compile_design(design, beside=[NoisyCable()], clocks=clocks_of(design))
+
+
 @dataclass
 class _Upset:
     line: str
@@ -94,7 +138,7 @@ class _Upset:
 
 
 class Cable:
-    """A device that stands between a mouse and the design, and upsets the lines on cue.
+    """A mouse on a `NoisyCable`, whose lines it upsets on cue.
 
     Cues count the mouse's clock pulses from now, in either direction: a frame has eleven.
     """
@@ -103,9 +147,6 @@ class Cable:
         self.mouse = mouse
         self.pulses = 0
         self.now = 0.0
-        self._wires = None
-        self._levels = {CLOCK: 1, DATA: 1}
-        self._mouse_has_clock_low = False
         self._upsets = []
         self._cues = []  # (pulse, action)
         self._alarms = []  # (time, action)
@@ -135,30 +176,17 @@ class Cable:
             self.after_pulses(first, lambda line=line: self.upset(line, HIGH, pulses=count))
 
     def process(self, wires):
-        self._wires = wires
-        mouse = self.mouse.process(self)
+        mouse = self.mouse.process(wires)
         while True:
-            self.now = wires.now
+            self.now, self.pulses = wires.now, wires.read("pulses")
             self._take_cues()
             wait = next(mouse)
-            if self._take_cues():
-                wait = next(mouse)  # It may have been unplugged.
-            for line, level in self._levels.items():
-                wires.drive(line, self._upset_level(line, level, at_mouse=False))
+            for line, end in product((CLOCK, DATA), ("board", "mouse")):
+                low, high = (self._upset_level(line, level, end == "mouse") for level in (0, 1))
+                wires.drive(f"{line}_at_{end}", low | high << 1)
             times = [time for time, _ in self._alarms] + [each.until_time for each in self._upsets]
-            yield Wait(min([wait.seconds, *(time - self.now for time in times)]), wait.pins)
-
-    # The mouse's `Wires`.
-
-    def read(self, pin):
-        level = 1 - self._wires.read(pin)
-        return 1 - self._upset_level(pin.removesuffix("_pull"), level, at_mouse=True)
-
-    def drive(self, pin, level):
-        if pin == CLOCK and level != self._levels[CLOCK]:
-            self.pulses += self._mouse_has_clock_low
-            self._mouse_has_clock_low = not level and not self.read("ps2_clock_pull")
-        self._levels[pin] = level
+            seconds = min([wait.seconds, *(time - self.now for time in times)])
+            yield Wait(seconds, (*wait.pins, "pulses"))
 
     def _upset_level(self, line, level, at_mouse):
         for upset in self._upsets:
@@ -168,16 +196,14 @@ class Cable:
 
     def _take_cues(self):
         if self.calm:
-            return False
-        now, taken = self.now + INSTANT, False
+            return
+        now = self.now + INSTANT
         for cues, reached in (self._cues, self.pulses), (self._alarms, now):
             for cue in [cue for cue in cues if cue[0] <= reached]:
                 cues.remove(cue)
                 cue[1]()
-                taken = True
         self._upsets = [
             each
             for each in self._upsets
             if now < each.until_time and self.pulses < each.until_pulse
         ]
-        return taken

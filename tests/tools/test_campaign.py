@@ -1,21 +1,15 @@
 """A share of the fault campaign: every fault at every moment, once for each host."""
 
-import functools
-
 import pytest
 from campaign.mishaps import Mishap
 from campaign.trial import CASES, run_case, run_trial
 
-from lifeboard.sim.launch import compile_lifeboard
-
 pytestmark = pytest.mark.slow
-
-library = functools.cache(compile_lifeboard)
 
 
 @pytest.mark.parametrize("first", [0, len(CASES)], ids=["lab", "explore"])
 def test_the_design_recovers(first):
-    outcomes = [run_trial(seed, library) for seed in range(first, first + len(CASES))]
+    outcomes = [run_trial(seed) for seed in range(first, first + len(CASES))]
     assert len({(each.mishap, each.moment) for each in outcomes}) == len(CASES)
     assert [each for each in outcomes if each.failure] == []
 
@@ -49,4 +43,4 @@ def pull_for_good(trial, pulses):
 )
 def test_a_run_can_fail(arrange, moment, complaint):
     beyond_repair = Mishap(arrange.__name__, arrange, (moment,), mendable=True)
-    assert complaint in run_case(0, "lab", beyond_repair, moment, library).failure
+    assert complaint in run_case(0, "lab", beyond_repair, moment).failure

@@ -1,6 +1,5 @@
 """Runs the fault campaign: `python tools/campaign/run.py`. Exits with 1 if any run fails."""
 
-import functools
 import sys
 import time
 from pathlib import Path
@@ -14,8 +13,6 @@ sys.path.extend(str(Path(__file__).parents[2] / name) for name in ("tools", "tes
 
 from campaign.mishaps import MISHAPS
 from campaign.trial import DESIGNS, run_trial
-
-from lifeboard.sim.launch import compile_lifeboard
 
 
 def summary(outcomes):
@@ -37,9 +34,8 @@ def summary(outcomes):
 @click.option("--first", type=click.IntRange(0), default=0, help="The first run's seed.")
 def main(runs, first):
     console, outcomes = Console(highlight=False), []
-    library = functools.cache(compile_lifeboard)
     for seed in track(range(first, first + runs), "Running", console=console, transient=True):
-        outcomes.append(outcome := run_trial(seed, library))
+        outcomes.append(outcome := run_trial(seed))
         if outcome.failure:
             what = f"{outcome.design}, {outcome.mishap} during {outcome.moment}"
             console.print(f"seed {seed} ({what}): {outcome.failure}", markup=False, soft_wrap=True)

@@ -16,7 +16,7 @@ from lifeboard.sim.models.button import Button
 from lifeboard.sim.models.mouse import QUICK_SELF_TEST
 from lifeboard.sim.picture import UNSEEN, find_pointer, read_cells
 from lifeboard.sim.simulation import Simulation
-from support.faults import Cable, QuirkyMouse
+from support.faults import Cable, QuirkyMouse, noisy_library
 
 DESIGNS = {"lab": Config().shrunk(1e6), "explore": Config(explore=True).shrunk(1e6)}
 DEADLINE = 2.0  # Seconds from the end of a fault until a click has been taken.
@@ -44,14 +44,13 @@ class Outcome:
     failure: str | None
 
 
-def run_trial(seed, library):
-    """`library` gives the compiled design for a Config."""
+def run_trial(seed):
     lap, case = divmod(seed, len(CASES))
-    return run_case(seed, "explore" if lap % 4 == 1 else "lab", *CASES[case], library)
+    return run_case(seed, "explore" if lap % 4 == 1 else "lab", *CASES[case])
 
 
-def run_case(seed, design, mishap, moment, library):
-    with Trial(Random(seed), DESIGNS[design], library, mishap, moment) as trial:
+def run_case(seed, design, mishap, moment):
+    with Trial(Random(seed), DESIGNS[design], mishap, moment) as trial:
         try:
             trial.carry_out()
             failure = None
@@ -61,7 +60,7 @@ def run_case(seed, design, mishap, moment, library):
 
 
 class Trial(Simulation):
-    def __init__(self, random, config, library, mishap, moment):
+    def __init__(self, random, config, mishap, moment):
         self.random, self.mishap, self.moment = random, mishap, moment
         self.target, self.last_target = random.sample(
             [(x, y) for x in range(8, config.width - 8) for y in range(8, config.height - 8)], 2
@@ -75,7 +74,8 @@ class Trial(Simulation):
         mouse = QuirkyMouse(**random_mouse(random))
         self.cable = Cable(mouse)
         grid = Grid.from_live(config.width, config.height, self.start)
-        super().__init__(config, grid, backend=library(config), mouse=mouse, devices=[self.cable])
+        backend = noisy_library(config)
+        super().__init__(config, grid, backend=backend, mouse=mouse, devices=[self.cable])
         bounce = random.choice([0.010, random.uniform(0, 0.010)])
         self.key = self.attach(Button("key0", bounce=bounce, seed=random.getrandbits(32)))
         self.attach(self.reset_button)

@@ -4,7 +4,7 @@
 // also woken whenever another device is, or a watched pin changes, so it checks for itself.
 
 const MOST_CYCLES = 16384;
-const WATCHED = ["ps2_clock_pull", "ps2_data_pull", "serial_taken", "serial_arrived"];
+const WATCHED = /^(mouse_(inhibited|requested|outcome)|serial_(taken|arrived)|ps2_(clock|data))$/;
 
 export class Board {
   cycle = 0;
@@ -21,8 +21,9 @@ export class Board {
     this.log = this.words.subarray(this.exports.log.value / 4);
     this.failure = this.words.subarray(this.exports.failed.value / 4);
     this.video = new Int32Array(this.bytes.buffer, this.exports.video.value, MOST_CYCLES);
-    for (const pin of WATCHED.filter((name) => name in design.outputs)) {
-      this.#setBit(this.exports.watched.value, design.outputs[pin].offset, 1);
+    const watched = this.exports.watched.value;
+    for (const [pin, { offset, width }] of Object.entries(design.outputs)) {
+      for (let n = 0; n < width; n++) this.#setBit(watched, offset + n, WATCHED.test(pin));
     }
     this.#blank = this.bytes.slice();
   }

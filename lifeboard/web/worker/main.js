@@ -12,6 +12,7 @@ import { Keeper } from "./keeper.js";
 import { Monitor } from "./monitor.js";
 import { Mouse } from "./mouse.js";
 import { Ps2Cable } from "./ps2.js";
+import { Ps2Recorder } from "./recorder.js";
 import { Explorer, Lab, Scene } from "./scenes.js";
 import { readOverSerial } from "./serial.js";
 import { SlowMotion } from "./slow.js";
@@ -47,15 +48,15 @@ async function powerOn(design, start) {
   const board = await newBoard(design);
   const rom = await unpack(design.rom);
   const monitor = new Monitor(design.mode);
-  const cable = new Ps2Cable(board);
-  const mouse = new Mouse(board, cable);
+  const recorder = new Ps2Recorder(board);
+  const mouse = new Mouse(board, new Ps2Cable(board, recorder));
   const keys = design.holdSeconds.map((hold, n) => new Button(board, `key${n}`, hold));
   const resetButton = new Button(board, "reset", 0.001);
   const forwarder = new InputForwarder(board, mouse, keys[0]);
   const Kind = design.lab ? Lab : design.explorer ? Explorer : Scene;
   const scene = new Kind(board, forwarder, resetButton);
   const keeper = start && new Keeper(board, forwarder, scene, start);
-  const slow = design.lab && new SlowMotion(board, monitor, scene, forwarder, cable);
+  const slow = design.lab && new SlowMotion(board, monitor, scene, forwarder, recorder);
   const wanted = new Set(); // The tickets of copies that wait their turn.
   let due = 0; // When a board would show the frame, in milliseconds of real time.
   let signalAt = 0; // The time of the latest frame.
@@ -65,7 +66,9 @@ async function powerOn(design, start) {
     forwarder.clear();
     forwarder.pointer = design.pointerHome;
     // Each is woken after those that give it work.
-    board.devices = [forwarder, ...keys, resetButton, mouse, cable].map((each) => each.process());
+    board.devices = [forwarder, ...keys, resetButton, mouse, recorder].map((each) =>
+      each.process(),
+    );
   }
 
   function sendCopy(ticket) {
@@ -99,7 +102,7 @@ async function powerOn(design, start) {
         leds: LEDS.filter((led) => !board.failed && board.read(`led_${led}`)),
         keys: keys.map((key) => key.down),
         keepPressing: forwarder.keepPressing,
-        bursts: cable.bursts.splice(0),
+        bursts: recorder.bursts.splice(0),
         sent: scene.sent,
         world: keeper && {
           generation: keeper.generation,

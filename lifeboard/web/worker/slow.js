@@ -30,8 +30,8 @@ export class SlowMotion {
   #key = { edges: [], state: 0 };
   #computingSince = null;
 
-  constructor(board, monitor, scene, forwarder, cable) {
-    Object.assign(this, { board, monitor, scene, forwarder, cable, design: board.design });
+  constructor(board, monitor, scene, forwarder, recorder) {
+    Object.assign(this, { board, monitor, scene, forwarder, recorder, design: board.design });
     const hasOurEngine = OUR_ENGINE.every((name) => board.has(name));
     const names = [...PORTS, ...OTHERS, ...(hasOurEngine ? OUR_ENGINE : [])];
     this.signals = Object.fromEntries(names.map((name) => [name, board.probe(name)]));
@@ -130,7 +130,7 @@ export class SlowMotion {
       key: this.#key.edges,
       line: this.monitor.line,
       drawing: board.read("active"),
-      mouseBusy: this.cable.busy,
+      mouseBusy: this.recorder.busy,
       pass: pass && { ...pass, rules: null, clock: board.cycle - pass.began },
       engine: this.#phase === "pass" && pass.scan !== undefined ? this.#engine() : null,
     };

@@ -13,7 +13,7 @@ from lifeboard.sim.backends.interpreted import Interpreted
 from lifeboard.sim.compiler import compile_design
 from lifeboard.sim.models.device import Wait
 from lifeboard.sim.scheduler import Scheduler
-from support.faults import CLOCK, DATA, FLIPPED, LOW, Cable, QuirkyMouse
+from support.faults import CLOCK, DATA, FLIPPED, LOW, Cable, NoisyCable, QuirkyMouse
 from support.mouse_host import HostOnPins, Listener
 
 ABSENT, STARTING, READY, STUCK, _ = MouseState
@@ -26,7 +26,7 @@ both_hosts = pytest.mark.parametrize("seeks_wheel", [False, True])
 
 @functools.cache
 def library(clock_hz, seeks_wheel):
-    return compile_design(HostOnPins(clock_hz, seeks_wheel))
+    return compile_design(HostOnPins(clock_hz, seeks_wheel), beside=[NoisyCable()])
 
 
 class Desk(Scheduler):
@@ -66,6 +66,8 @@ class Desk(Scheduler):
 
 @contextmanager
 def desk_with(seeks_wheel=False, *, host_hz=SLOWEST_CLOCK, started=True, **mouse):
+    if mouse.get("clock_hz", 0) > 15_000:  # The slowest host takes 32 us to answer a pulse.
+        host_hz = 500e3
     backend = Compiled(library(host_hz, seeks_wheel), Clocks(host_hz))
     with Desk(backend, host_hz, QuirkyMouse(**mouse)) as desk:
         if started:
@@ -74,7 +76,8 @@ def desk_with(seeks_wheel=False, *, host_hz=SLOWEST_CLOCK, started=True, **mouse
 
 
 def test_it_works_in_amaranths_simulator():
-    backend = Interpreted(HostOnPins(SLOWEST_CLOCK, False), Clocks(SLOWEST_CLOCK))
+    host = HostOnPins(SLOWEST_CLOCK, False)
+    backend = Interpreted(host, Clocks(SLOWEST_CLOCK), beside=[NoisyCable()])
     with Desk(backend, SLOWEST_CLOCK, QuirkyMouse()) as desk:
         desk.start(timeout=0.03)
         desk.mouse.press()
@@ -192,8 +195,8 @@ def test_an_extra_clock_pulse_anywhere_is_noticed_and_is_no_click(distance):
     with desk_with(clock_hz=10_000) as desk:
         cable = desk.cable
         for bit in range(34):
-            glitch = functools.partial(cable.upset, CLOCK, LOW, seconds=18e-6)
-            cable.after_pulses(bit, functools.partial(cable.after, 16e-6, glitch))
+            glitch = functools.partial(cable.upset, CLOCK, LOW, seconds=16e-6)
+            cable.after_pulses(bit, functools.partial(cable.after, 8e-6, glitch))
             desk.mouse.move(distance, -distance)
             assert all(dx in (0, distance) and not held for dx, _, _, held in desk.reports()), bit
             desk.assert_works()

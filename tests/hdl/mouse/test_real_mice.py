@@ -10,9 +10,10 @@ from lifeboard.hdl.config import Config
 from lifeboard.mif.grid import Grid
 from lifeboard.sim.models.device import Wait
 from lifeboard.sim.picture import find_pointer, read_cells
+from lifeboard.sim.simulation import Simulation
 from support.adapter import Adapter
-from support.faults import CLOCK, DATA, LOW, Cable, QuirkyMouse
-from support.simulation import LAB, quick_simulation
+from support.faults import CLOCK, DATA, LOW, Cable, QuirkyMouse, noisy_library
+from support.simulation import LAB
 from support.tools import ROOT
 
 RECORDING = ROOT.parent / "shared/captures/ps2_wheel_mouse.sr"
@@ -20,6 +21,10 @@ DESIGNS = {"lab": Config().shrunk(1e6), "explore": Config(explore=True).shrunk(1
 EMPTY = Grid.from_live(40, 32)
 
 both_designs = pytest.mark.parametrize("config", DESIGNS.values(), ids=DESIGNS)
+
+
+def simulation(config, **options):
+    return Simulation(config, EMPTY, backend=noisy_library(config), **options)
 
 
 def population(sim):
@@ -49,8 +54,8 @@ class Player:
         for sample in np.nonzero(np.diff(2 * self.clock + self.data))[0] + 1:
             while (left := start + sample * 1e-6 - wires.now) > 1e-9:
                 yield Wait(left)
-            wires.drive(CLOCK, int(self.clock[sample]))
-            wires.drive(DATA, int(self.data[sample]))
+            for line, levels in (CLOCK, self.clock), (DATA, self.data):
+                wires.drive(f"{line}_at_board", 0b11 if levels[sample] else 0b00)
 
 
 class Until:
@@ -80,7 +85,7 @@ def test_a_recording_of_a_real_mouse_moves_the_pointer_by_the_sum_of_its_packets
 
     mouse = QuirkyMouse()
     start_up = Until(mouse)
-    with quick_simulation(config, EMPTY, mouse=mouse, devices=[start_up]) as sim:
+    with simulation(config, mouse=mouse, devices=[start_up]) as sim:
         sim.run_until(lambda: mouse.enabled, 1)
         sim.run(0.005)
         start_up.connected = False
@@ -106,7 +111,7 @@ def test_a_recording_of_a_real_mouse_moves_the_pointer_by_the_sum_of_its_packets
 def test_an_odd_mouse_moves_and_clicks_even_with_a_wrong_bit(config, quirks):
     mouse = QuirkyMouse(**quirks)
     cable = Cable(mouse)
-    with quick_simulation(config, EMPTY, mouse=mouse, devices=[cable]) as sim:
+    with simulation(config, mouse=mouse, devices=[cable]) as sim:
         sim.run_until(lambda: mouse.enabled, 2)
         mouse.heard.clear()
         for _ in range(30):
@@ -131,7 +136,7 @@ def test_an_odd_mouse_moves_and_clicks_even_with_a_wrong_bit(config, quirks):
 @pytest.mark.parametrize("gap", [1e-4, 8e-4])
 def test_an_adapter_is_enabled_once_and_takes_a_click_after_a_long_rest(config, gap):
     adapter = Adapter(gap)
-    with quick_simulation(config, EMPTY, devices=[adapter]) as sim:
+    with simulation(config, devices=[adapter]) as sim:
         sim.run(6.7)
         for buttons, dx in (1, 0), (0, 0), (0, 30):
             adapter.buttons, adapter.dx = buttons, dx
@@ -145,7 +150,7 @@ def test_a_mouse_that_chose_usb_at_power_up_works_once_it_is_plugged_in_again(co
     """It pulls one line low for as long as it waits for a USB host."""
     mouse = QuirkyMouse(plugged=False, self_test=0.33)
     cable = Cable(mouse)
-    with quick_simulation(config, EMPTY, mouse=mouse, devices=[cable]) as sim:
+    with simulation(config, mouse=mouse, devices=[cable]) as sim:
         cable.upset(CLOCK, LOW, seconds=0.5)
         sim.run(0.6)
         mouse.plug()
