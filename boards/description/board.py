@@ -11,14 +11,12 @@ from lifeboard.boards.description.programmers import Programmer
 from lifeboard.boards.description.wiring import Arrows, Dvi, Leds, Ps2, Serial, Usb, Vga
 from lifeboard.boards.families import family_of
 from lifeboard.boards.family.chip import Chip
-from lifeboard.boards.family.clocks import PIXEL_TOLERANCE, Clocks
+from lifeboard.boards.family.clocks import PIXEL_TOLERANCE, USB_TOLERANCE, Clocks
 from lifeboard.boards.family.interface import Circuit, Family, OpenFamily
 from lifeboard.hdl.config import Config, MouseKind
 from lifeboard.hdl.video.modes import MODES, VGA, Mode
 from lifeboard.mif.errors import LifeboardError
 from lifeboard.mif.rule import LIFE, Edges, Rule
-
-USB_TOLERANCE = 0.0005  # The standard's, for a host.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,8 +55,8 @@ class Board:
         self.chip_family.check()
         if self.pll is None and isinstance(self.video, Dvi):
             raise LifeboardError("DVI needs a PLL")
-        if self.usb and not (self.pll and self.chip_family.has_usb_pll):
-            raise LifeboardError("USB needs a PLL of its own, which only an ECP5 has to spare")
+        if self.usb and not (self.pll and self.chip_family.has_usb):
+            raise LifeboardError("USB needs a PLL besides the picture's, which only an ECP5 has")
         pair = self.chip_family.pins_a_pair if isinstance(self.video, Dvi) else None
         for mouse in self.mice:
             _check_pins(self.pins_for(mouse), pair=pair)
@@ -192,12 +190,14 @@ class Board:
         clocks = self._nearest(rates["clock"], rates.get("core_clock"))
         if not (usb_hz := rates.get("usb_clock")):
             return clocks
-        pll = self.chip_family.usb_pll(self.oscillator_hz, usb_hz)
-        if abs(pll.hz / usb_hz - 1) > USB_TOLERANCE:
+        clocks = self.chip_family.with_usb(clocks, self.oscillator_hz, usb_hz)
+        assert clocks.usb_hz
+        if abs(clocks.usb_hz / usb_hz - 1) > USB_TOLERANCE:
             raise LifeboardError(
-                f"USB needs {usb_hz / 1e6:g} MHz, and {self.name}'s nearest is {pll.hz / 1e6:g}"
+                f"USB needs {usb_hz / 1e6:g} MHz, "
+                f"and {self.name}'s nearest is {clocks.usb_hz / 1e6:g}"
             )
-        return replace(clocks, usb_hz=pll.hz, usb_pll=pll)
+        return clocks
 
     def _nearest(self, pixel_hz: float, core_hz: float | None) -> Clocks:
         if self.pll is None:

@@ -8,6 +8,7 @@ from amaranth.lib import io, wiring
 from amaranth.lib.wiring import Out
 
 PIXEL_TOLERANCE = 0.01
+USB_TOLERANCE = 0.0005  # The standard's, for a host.
 SHIFTS_A_PIXEL = 5  # DVI sends ten bits a pixel, two on each cycle of the shift clock.
 
 
@@ -19,6 +20,7 @@ class Setting:
     input_divider: int
     multiplier: int
     output_divider: int
+    second_divider: int | None = None  # For an ECP5's second output.
 
     @property
     def detector_hz(self) -> float:
@@ -32,6 +34,10 @@ class Setting:
     def hz(self) -> float:
         return self.oscillator_hz / self.output_divider
 
+    @property
+    def second_hz(self) -> float | None:
+        return self.oscillator_hz / self.second_divider if self.second_divider else None
+
 
 @dataclass(frozen=True, kw_only=True)
 class Clocks:
@@ -43,7 +49,7 @@ class Clocks:
     usb_hz: float | None = None
     video_pll: Setting | None = None  # Its output is the fastest clock that this PLL makes.
     core_pll: Setting | None = None
-    usb_pll: Setting | None = None
+    usb_pll: Setting | None = None  # Without it, USB has the second output of `core_pll`.
 
     @property
     def by_name(self) -> dict[str, float]:

@@ -56,7 +56,7 @@ class Family(ABC):
     name: ClassVar[str]
     clock_maker: ClassVar[str] = "PLL"
     pins_a_pair: ClassVar[int] = 1  # How many pins name one of DVI's pairs.
-    has_usb_pll: ClassVar[bool] = False
+    has_usb: ClassVar[bool] = False
     flash_rates_mhz: ClassVar[tuple[float, ...]] = ()  # Those that its packer can choose from.
 
     def __init__(self, chip: Chip, platform: Any, circuit: Circuit) -> None:
@@ -96,8 +96,8 @@ class Family(ABC):
     def clocks(self, input_hz: float, pixel_hz: float, core_hz: float | None) -> Clocks:
         """The nearest that its PLLs come to these rates."""
 
-    def usb_pll(self, input_hz: float, usb_hz: float) -> Setting:
-        """Only for a family that `has_usb_pll`."""
+    def with_usb(self, clocks: Clocks, input_hz: float, usb_hz: float) -> Clocks:
+        """The same clocks, and one for USB. Only for a family that `has_usb`."""
         raise NotImplementedError
 
 
@@ -123,7 +123,7 @@ class OpenFamily(Family):
         """What drives a page's ports on this chip, or None to leave that to Yosys."""
         return None
 
-    def fastest_core_pll(self, input_hz: float, most_hz: float) -> Setting:
+    def fastest_core_pll(self, routed_for: Setting, most_hz: float) -> Setting:
         """These two are only for a family whose core clock is chosen after routing."""
         raise NotImplementedError
 

@@ -1,7 +1,7 @@
 """Elaborates the design for a board, into the files that Yosys and nextpnr read."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from lifeboard.boards.description.board import Board
@@ -20,7 +20,7 @@ class Netlist:
     pins: dict[str, str]  # The same, by role.
     clocks: Clocks
     start_rom: bytes | None
-    slowest_core_hz: float | None = None  # If the core clock may be chosen after routing.
+    slowest_core_hz: float | None  # If the core clock may be chosen after routing.
 
 
 def marker(config: Config) -> bytes:
@@ -29,12 +29,11 @@ def marker(config: Config) -> bytes:
 
 
 def elaborate(board: Board, config: Config, rom: bytes, own: OwnBlocks = OURS) -> Netlist:
-    design = Lifeboard(config, rom, own=own)
-    return replace(around(board, design), slowest_core_hz=design.slowest_core_hz)
+    return around(board, Lifeboard(config, rom, own=own))
 
 
 def around(board: Board, design: Any) -> Netlist:
-    """The board's top level around any component with `pins`, `clocks` and `start_rom`.
+    """The board's top level around any component that describes itself as `Lifeboard` does.
 
     The text names no source file or line, so it is the same on every computer, and so is the
     outcome of a seed.
@@ -44,4 +43,6 @@ def around(board: Board, design: Any) -> Netlist:
     top = BoardTop(board, design)
     files = platform.prepare(top, emit_src=False).files
     constraints = files[board.open_family.tools.constraints]
-    return Netlist(files["top.il"], constraints, top.pins, top.clocks, design.start_rom)
+    return Netlist(
+        files["top.il"], constraints, top.pins, top.clocks, design.start_rom, design.slowest_core_hz
+    )

@@ -105,7 +105,7 @@ def _choose_core_clock(board: Board, netlist: Netlist, placed: Placed, least_hz:
     routed_for, limit = netlist.clocks.core_pll, placed.clocks["core"].fmax_mhz
     assert routed_for
     most_hz = min(routed_for.hz, max(least_hz, 1e6 * limit / CORE_MARGIN))
-    chosen = board.open_family.fastest_core_pll(routed_for.input_hz, most_hz)
+    chosen = board.open_family.fastest_core_pll(routed_for, most_hz)
     clocks = placed.clocks | {"core": ClockTiming(chosen.hz / 1e6, limit)}
     return replace(placed, clocks=clocks, retuning=(routed_for, chosen))
 
@@ -184,7 +184,7 @@ def _place_seed(
         clocks=read_timing(report, run["clock_nets"], rates),
         untimed_mhz={name: hz / 1e6 for name, hz in clocks.by_name.items() if name not in rates},
         utilisation={
-            resource: [count["used"] - run.get("idle", {}).get(resource, 0), count["available"]]
+            resource: [count["used"] - run["idle"].get(resource, 0), count["available"]]
             for resource, count in report["utilization"].items()
             if count["used"] and count["available"]  # A cell that shares another's place has none.
         },

@@ -1,10 +1,17 @@
 """Chooses PLL settings, inside the data sheets' limits, for the clocks that a design wants."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 
-from lifeboard.boards.family.clocks import PIXEL_TOLERANCE, SHIFTS_A_PIXEL, Clocks, Setting, within
+from lifeboard.boards.family.clocks import (
+    PIXEL_TOLERANCE,
+    SHIFTS_A_PIXEL,
+    USB_TOLERANCE,
+    Clocks,
+    Setting,
+    within,
+)
 from lifeboard.mif.errors import LifeboardError
 
 FASTEST_DVI_PIXEL_HZ = 74.25e6  # Beyond 1280x720, an ECP5's plain DDR outputs are too slow.
@@ -26,26 +33,33 @@ def nearest(limits: Limits, input_hz: float, wanted_hz: float) -> Setting:
     return min(_settings(limits, input_hz), key=lambda each: round(abs(each.hz - wanted_hz)))
 
 
-def highest(limits: Limits, input_hz: float, most_hz: float) -> Setting:
-    """The fastest that is no faster than `most_hz`."""
-    slow_enough = (each for each in _settings(limits, input_hz) if each.hz <= most_hz)
+def highest(
+    limits: Limits, input_hz: float, most_hz: float, usb_hz: float | None = None
+) -> Setting:
+    """The fastest that is no faster than `most_hz`. With `usb_hz`, a second output gives that."""
+    slow_enough = (each for each in _settings(limits, input_hz, usb_hz) if each.hz <= most_hz)
     return max(slow_enough, key=lambda each: round(each.hz))
 
 
 @cache
-def _settings(limits: Limits, input_hz: float) -> list[Setting]:
+def _settings(limits: Limits, input_hz: float, usb_hz: float | None = None) -> list[Setting]:
     """One for each rate: that with the fastest detector and oscillator, which jitters least."""
     legal: dict[int, Setting] = {}
     for input_divider, multiplier in product(limits.input_dividers, reversed(limits.multipliers)):
         detector = input_hz / input_divider
         oscillator = detector * multiplier
-        if within(detector, limits.detector_hz) and within(oscillator, limits.oscillator_hz):
-            for divider in limits.output_dividers:
-                if within(hz := oscillator / divider, limits.output_hz):
-                    setting = Setting(input_hz, input_divider, multiplier, divider)
-                    legal.setdefault(round(hz), setting)
+        if not (within(detector, limits.detector_hz) and within(oscillator, limits.oscillator_hz)):
+            continue
+        second = round(oscillator / usb_hz) if usb_hz else None
+        if usb_hz and second and abs(oscillator / second / usb_hz - 1) > USB_TOLERANCE:
+            continue
+        for divider in limits.output_dividers:
+            if within(hz := oscillator / divider, limits.output_hz):
+                setting = Setting(input_hz, input_divider, multiplier, divider, second)
+                legal.setdefault(round(hz), setting)
     if not legal:
-        raise LifeboardError(f"its PLL cannot lock to a {input_hz / 1e6:g} MHz oscillator")
+        aim = f"make USB's {usb_hz / 1e6:g} MHz from" if usb_hz else "lock to"
+        raise LifeboardError(f"its PLL cannot {aim} a {input_hz / 1e6:g} MHz oscillator")
     return list(legal.values())
 
 
@@ -91,6 +105,8 @@ def ecp5_clocks(input_hz: float, pixel_hz: float, core_hz: float | None, *, dvi:
         )
     ratio = SHIFTS_A_PIXEL if dvi else 1
     video = nearest(ECP5, input_hz, pixel_hz * ratio)
+    if dvi:
+        video = replace(video, second_divider=ratio * video.output_divider)
     core = nearest(ECP5, input_hz, core_hz) if core_hz else None
     return Clocks(
         pixel_hz=video.hz / ratio,
@@ -99,3 +115,12 @@ def ecp5_clocks(input_hz: float, pixel_hz: float, core_hz: float | None, *, dvi:
         video_pll=video,
         core_pll=core,
     )
+
+
+def ecp5_with_usb(clocks: Clocks, input_hz: float, usb_hz: float, *, plls: int) -> Clocks:
+    """USB has a PLL to itself if one is left. If not it shares the core's, and limits its rates."""
+    if clocks.core_hz and plls == 2:
+        shared = highest(ECP5, input_hz, clocks.core_hz, usb_hz)
+        return replace(clocks, core_hz=shared.hz, usb_hz=shared.second_hz, core_pll=shared)
+    own = nearest(ECP5, input_hz, usb_hz)
+    return replace(clocks, usb_hz=own.hz, usb_pll=own)

@@ -11,7 +11,7 @@ from lifeboard.boards.family.clocks import Clocks, ClockSource, Setting
 from lifeboard.boards.family.interface import OpenFamily, Swap, Toolchain
 from lifeboard.boards.family.package import check_package, negative_of, roles_by_pin
 from lifeboard.boards.family.pads import Pads
-from lifeboard.boards.lattice.clocks import ECP5, ecp5_clocks, highest, nearest
+from lifeboard.boards.lattice.clocks import ECP5, ecp5_clocks, ecp5_with_usb, highest
 from lifeboard.boards.lattice.packages import ecp5_package
 from lifeboard.boards.lattice.pads import Ecp5Pads
 from lifeboard.boards.lattice.pll import Ecp5ClockSource
@@ -25,7 +25,7 @@ from lifeboard.toolchain import yowasp
 class Ecp5(OpenFamily):
     name = "ecp5"
     programs = ("nextpnr-ecp5", "ecpbram", "ecppack")
-    has_usb_pll = True
+    has_usb = True
     flash_rates_mhz = (2.4, 4.8, 9.7, 19.4, 38.8, 62)  # Unless told, it keeps to the first.
 
     @classmethod
@@ -45,11 +45,12 @@ class Ecp5(OpenFamily):
     def clocks(self, input_hz: float, pixel_hz: float, core_hz: float | None) -> Clocks:
         return ecp5_clocks(input_hz, pixel_hz, core_hz, dvi=self._circuit.dvi)
 
-    def usb_pll(self, input_hz: float, usb_hz: float) -> Setting:
-        return nearest(ECP5, input_hz, usb_hz)
+    def with_usb(self, clocks: Clocks, input_hz: float, usb_hz: float) -> Clocks:
+        plls = 2 if self.chip.device.endswith(("12k", "25k")) else 4
+        return ecp5_with_usb(clocks, input_hz, usb_hz, plls=plls)
 
-    def fastest_core_pll(self, input_hz: float, most_hz: float) -> Setting:
-        return highest(ECP5, input_hz, most_hz)
+    def fastest_core_pll(self, routed_for: Setting, most_hz: float) -> Setting:
+        return highest(ECP5, routed_for.input_hz, most_hz, routed_for.second_hz)
 
     def retuned(self, placed: str, old: Setting, new: Setting) -> str:
         return retuned(placed, old, new)

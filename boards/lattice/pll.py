@@ -4,7 +4,7 @@ from typing import Any
 
 from amaranth.hdl import Cat, Instance, Module, Signal
 
-from lifeboard.boards.family.clocks import SHIFTS_A_PIXEL, Clocks, ClockSource, Setting
+from lifeboard.boards.family.clocks import Clocks, ClockSource, Setting
 
 
 class Ice40ClockSource(ClockSource):
@@ -32,10 +32,11 @@ class Ecp5ClockSource(ClockSource):
         m = Module()
         clocks, oscillator = self._clocks, self._oscillator(m, platform)
         video = [self.shift, self.pixel] if clocks.shift_hz else [self.pixel]
+        core = [self.core, self.usb] if clocks.usb_hz and not clocks.usb_pll else [self.core]
         locks = []
         for name, setting, outputs in [
             ("video", clocks.video_pll, video),
-            ("core", clocks.core_pll, [self.core]),
+            ("core", clocks.core_pll, core),
             ("usb", clocks.usb_pll, [self.usb]),
         ]:
             if setting:
@@ -71,16 +72,14 @@ def _ice40(
 
 
 def _ecp5(setting: Setting, source: Signal, outputs: list[Signal], locked: Signal) -> Instance:
-    """A second output runs at a fifth of the rate of the first.
-
-    CLKOP does nothing but close the loop, so that the outputs may divide the oscillator freely.
-    """
+    """CLKOP only closes the loop, so that the outputs may divide the oscillator freely."""
     feedback = Signal()
     channels = [
         ("CLKOP", setting.multiplier, feedback),
         ("CLKOS", setting.output_divider, outputs[0]),
-        *(("CLKOS2", setting.output_divider * SHIFTS_A_PIXEL, slow) for slow in outputs[1:]),
     ]
+    if setting.second_divider:
+        channels.append(("CLKOS2", setting.second_divider, outputs[1]))
     ports: dict[str, Any] = {}
     for name, divider, signal in channels:
         ports |= {
