@@ -8,11 +8,12 @@ from bitstream.build import build
 from bitstream.desk import START, Desk, check_cells, check_sitting
 from bitstream.ecp5 import flips
 from bitstream.ecp5.configuration import Unmodelled
-from bitstream.ecp5.unpack import configure, unpack
+from bitstream.ecp5.unpack import clock_rates, configure, unpack
 from bitstream.ecp5_boards import ECP5_BOARDS
 from bitstream.receiver import Receiver
 
 from lifeboard.boards.catalog import BOARDS
+from lifeboard.boards.flow import place
 from lifeboard.mif.errors import LifeboardError
 from lifeboard.mif.grid import Grid
 from lifeboard.toolchain import yowasp
@@ -25,10 +26,10 @@ def built(board, start, folder, *options):
     return unpack(build(board, start, folder, *options) / "lifeboard.bit", folder)
 
 
-def chip_on(board, text):
+def chip_on(board, text, read=configure):
     circuit, device = ECP5_BOARDS[board]
     oscillator = dict(oscillator_pin=circuit.OSCILLATOR, oscillator_hz=circuit.OSCILLATOR_HZ)
-    return configure(text, device=device, package=circuit.PACKAGE, **oscillator)
+    return read(text, device=device, package=circuit.PACKAGE, **oscillator)
 
 
 def desk_with(board, chip):
@@ -86,6 +87,25 @@ def test_a_larger_ecp5_bitstream_takes_a_click_and_advances(board, preset, grid,
         assert chip.core_hz == pytest.approx(1e6 * report["clocks"]["core"]["mhz"])
     with desk_with(board, chip) as desk:
         explorer.check_sitting(desk, config)
+
+
+@pytest.mark.parametrize(
+    ("board", "mouse", "fixed_mhz"),
+    [
+        pytest.param("ulx3s-12f", "ps2", [25, 125], marks=long),
+        pytest.param("ulx3s-12f", "usb", [25, 60, 125], marks=slow),
+        pytest.param("icepi-zero", "usb", [25.2, 60, 126], marks=long),
+    ],
+)
+def test_a_slow_routing_lowers_the_core_clock_of_an_ecp5_bitstream_and_no_other(
+    board, mouse, fixed_mhz, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(place, "CORE_MARGIN", 1.25)
+    text = built(board, START, tmp_path, "--preset", "turbo", "--mouse", mouse)
+    core = json.loads((tmp_path / "report.json").read_bytes())["clocks"]["core"]
+    assert core["mhz"] * 1.25 <= core["fmax_mhz"] < 200 * 1.25
+    expected = [1e6 * mhz for mhz in sorted([*fixed_mhz, core["mhz"]])]
+    assert chip_on(board, text, clock_rates) == pytest.approx(expected)
 
 
 @long

@@ -1,5 +1,6 @@
 """PLL settings: inside the data sheets' limits, as near as those allow, and true in the netlist."""
 
+import json
 import re
 from dataclasses import replace
 
@@ -62,6 +63,23 @@ def test_an_ecp5_core_has_a_pll_of_its_own():
     config = replace(board.config("explore"), core_hz=board.clocks(VGA, 133e6).core_hz)
     _, core = cells(around(board, Blinker(config)).rtlil, "EHXPLLL")
     assert ecp5_outputs(core, 25e6) == [config.core_hz] == [pytest.approx(133.333e6, abs=1e3)]
+
+
+@pytest.mark.parametrize("name", [name for name in BOARDS if BOARDS[name].usb])
+def test_turbo_with_a_usb_mouse_takes_no_more_plls_than_the_chip_has(name):
+    board = BOARDS[name]
+    tiles = yowasp.share("nextpnr-ecp5") / f"trellis/database/ECP5/{board.chip.name}/tilegrid.json"
+    on_the_chip = sum(":PLL0" in tile for tile in json.loads(tiles.read_bytes()))
+    config = board.with_mouse(board.config("turbo"), "usb")
+    _, *others = cells(around(board, Blinker(config)).rtlil, "EHXPLLL")
+    assert len(others) == min(2, on_the_chip - 1)
+    assert [hz for pll in others for hz in ecp5_outputs(pll, board.oscillator_hz)] == [200e6, 60e6]
+
+
+@pytest.mark.parametrize(("oscillator", "core"), [(25, 150), (50, 195), (27, 180)])
+def test_a_slower_core_leaves_usb_its_rate_on_a_shared_pll(oscillator, core):
+    setting = highest(ECP5, oscillator * 1e6, 199e6, usb_hz=60e6)
+    assert (setting.hz, setting.second_hz) == pytest.approx((core * 1e6, 60e6))
 
 
 def test_an_ice40_core_runs_at_twice_the_pixel_clock():

@@ -27,8 +27,7 @@ def unpack(bitstream, folder):
     return (folder / "chip.config").read_text(encoding="utf-8")
 
 
-def configure(text, *, device, package, oscillator_pin, oscillator_hz):
-    """The chip that `unpack`'s text describes."""
+def _decode(text, device, package, oscillator_pin):
     configuration = Configuration(text)
     assert configuration.device.name == device, f"the file is for an {configuration.device.name}"
     netlist = Netlist(configuration)
@@ -37,8 +36,20 @@ def configure(text, *, device, package, oscillator_pin, oscillator_hz):
     pads = Pads(netlist, package, oscillator_pin)
     pads.write()
     netlist.follow()
+    return netlist, rams, plls, pads
+
+
+def clock_rates(text, *, device, package, oscillator_pin, oscillator_hz):
+    """Those of all the PLLs' outputs that drive something, slowest first."""
+    _, _, plls, pads = _decode(text, device, package, oscillator_pin)
+    return sorted(hz for pll in plls for hz in pll.rates(pads.oscillator, oscillator_hz).values())
+
+
+def configure(text, *, device, package, oscillator_pin, oscillator_hz):
+    """The chip that `unpack`'s text describes."""
+    netlist, rams, plls, pads = _decode(text, device, package, oscillator_pin)
     tick_hz, core_hz = _add_clocks(plls, pads, oscillator_hz)
-    configuration.check_all_explained()
+    netlist.configuration.check_all_explained()
     sources = chip_sources(pads.pulls, netlist.verilog(), "ecp5/cells.v")
     clocks = dict(tick_hz=tick_hz, core_hz=core_hz)
     return Ecp5(sources=sources, pulls=pads.pulls, **clocks, netlist=netlist, rams=rams)
