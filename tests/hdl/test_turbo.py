@@ -143,8 +143,10 @@ class Tape:
 
 @pytest.mark.long
 @pytest.mark.parametrize("size", [12, 25, 45, 85])
-def test_an_ecp5s_steps_exactly_through_its_command_stream(size):
-    config = BOARDS[f"ulx3s-{size}f"].config("turbo")
+@pytest.mark.parametrize("mouse", ["ps2", "usb"])  # USB leaves room for fewer stages.
+def test_an_ecp5s_steps_exactly_through_its_command_stream(size, mouse):
+    board = BOARDS[f"ulx3s-{size}f"]
+    config = board.with_mouse(board.config("turbo"), mouse)
     soup = Grid.soup(config.width, config.height, seed=9)
     library = compile_design(BareWorld(config), clocks=Clocks(config.clock_hz, config.core_hz))
     size = config.row_bytes * config.height
