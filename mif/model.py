@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from lifeboard.mif.bitsliced import advance_within_dead_edges
 from lifeboard.mif.errors import LifeboardError
 from lifeboard.mif.grid import Grid
 from lifeboard.mif.rule import LIFE, Edges, Rule
@@ -12,6 +13,7 @@ from lifeboard.mif.rule import LIFE, Edges, Rule
 Cells = Sequence[Any] | np.ndarray  # Nested lists or an array of 0s and 1s, indexed [y][x].
 
 NEIGHBOURS = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if (dx, dy) != (0, 0)]
+_MARGIN = 16
 
 
 def iteration(current: Cells, next: Cells, rule: Rule = LIFE, edges: Edges = Edges.DEAD) -> None:
@@ -34,12 +36,14 @@ def advance(grid: Grid, generations: int = 1, rule: Rule = LIFE, edges: Edges = 
     """`iteration`, repeated, on whole arrays at a time."""
     check_forwards(generations)
     cells, rule, edges = grid.cells, Rule.parse(rule), Edges.parse(edges)
-    birth, survival = (np.uint16(mask) for mask in rule.masks)
-    for _ in range(generations if cells.size else 0):
-        padded = np.pad(cells, 1, "wrap" if edges is Edges.TORUS else "constant")
-        across = padded[:, :-2] + padded[:, 1:-1] + padded[:, 2:]
-        count = across[:-2] + across[1:-1] + across[2:] - cells
-        cells = ((birth ^ (cells * (birth ^ survival))) >> count).astype(np.uint8) & 1
+    if not cells.size:
+        return grid
+    if edges is Edges.DEAD:
+        return Grid(advance_within_dead_edges(cells, generations, rule))
+    # On a torus, a margin of n cells from the far sides stays true for n generations.
+    for done in range(0, generations, _MARGIN):
+        n = min(_MARGIN, generations - done)
+        cells = advance_within_dead_edges(np.pad(cells, n, "wrap"), n, rule)[n:-n, n:-n]
     return Grid(cells)
 
 

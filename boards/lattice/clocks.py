@@ -29,6 +29,7 @@ class Limits:
     output_dividers: tuple[int, ...]
 
 
+@cache
 def nearest(limits: Limits, input_hz: float, wanted_hz: float) -> Setting:
     return min(_settings(limits, input_hz), key=lambda each: round(abs(each.hz - wanted_hz)))
 

@@ -12,13 +12,13 @@ from lifeboard.mif.rule import LIFE, NAMED_RULES, Edges, Rule
 from support.golly import golly, golly_file
 from support.patterns import GLIDER, picture
 
-RULES = [*NAMED_RULES.values(), Rule.parse("B18/S08")]
+RULES = [*NAMED_RULES.values(), Rule.parse("B18/S08"), Rule.parse("B/S")]
 
 
 @pytest.mark.parametrize("edges", Edges)
 @pytest.mark.parametrize("rule", RULES, ids=str)
 def test_the_model_equals_golly(rule, edges):
-    for seed, size in enumerate([(40, 32), (7, 5), (2, 9), (1, 1)]):
+    for seed, size in enumerate([(40, 32), (7, 5), (2, 9), (1, 1), (63, 6), (64, 6), (129, 6)]):
         soup = Grid.soup(*size, seed)
         assert advance(soup, 25, rule, edges) == golly(soup, 25, rule, edges)
 
