@@ -1,4 +1,4 @@
-"""Life on 64 cells at a time: each bit of a word is a cell, and adders are made of `&`, `|`, `^`."""
+"""Life on 64 cells at a time: each bit of a word is a cell, and gates add the neighbours."""
 
 from functools import reduce
 from operator import and_, or_

@@ -52,7 +52,7 @@ def _leap(pattern: Pattern, generations: int) -> Pattern:
         generations = 1  # A margin round a very thin pattern would dwarf it.
     cells = pattern.grid.cells
     columns, rows = (_within_reach(cells.max(axis=axis, initial=0), generations) for axis in (0, 1))
-    near = np.pad(cells, generations)[np.ix_(rows, columns)]
+    near = np.pad(cells, generations).take(rows, axis=0).take(columns, axis=1)
     after = advance(Grid(near), generations, pattern.rule)
     pattern = replace(pattern, generation=pattern.generation + generations)
     left, top, width, height = after.box()
@@ -69,8 +69,11 @@ def _leap(pattern: Pattern, generations: int) -> Pattern:
             f"by generation {pattern.generation:,} the pattern is too large: {error}; "
             "bound it with --grid"
         ) from error
-    cells = np.zeros(size[::-1], np.uint8)
-    cells[np.ix_(ys - y, xs - x)] = after.cells[top : top + height, left : left + width]
+    cells = np.pad(after.cells[top : top + height, left : left + width], (0, 1))
+    for axis, kept in (1, xs - x), (0, ys - y):
+        source = np.full(kept[-1] + 1, -1)  # What was cut out comes back as the dead last one.
+        source[kept] = range(len(kept))
+        cells = cells.take(source, axis=axis)
     position = pattern.origin[0] + x - generations, pattern.origin[1] + y - generations
     return replace(pattern, grid=Grid(cells), position=position)
 
