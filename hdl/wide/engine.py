@@ -8,12 +8,12 @@ takes more than a row's time to get through, a finished beat comes out in every 
 """
 
 from amaranth.hdl import EnableInserter, Module, Signal
-from amaranth.lib import stream, wiring
-from amaranth.lib.wiring import In, Out, connect, flipped
+from amaranth.lib import wiring
+from amaranth.lib.wiring import connect, flipped
 
 from lifeboard.hdl.wide.chain import Chain
 from lifeboard.hdl.wide.parameters import WideParameters
-from lifeboard.hdl.wide.ports import Pass
+from lifeboard.hdl.wide.ports import engine_ports
 from lifeboard.hdl.wide.reader import Reader
 from lifeboard.hdl.wide.unpacker import Unpacker
 from lifeboard.hdl.wide.writer import Writer
@@ -27,13 +27,7 @@ class BeatEngine(wiring.Component):
 
     def __init__(self, parameters: WideParameters) -> None:
         self._parameters = parameters
-        super().__init__(
-            {
-                "passes": In(stream.Signature(Pass)),
-                "done": Out(1),
-                "words": Out(parameters.word_port),
-            }
-        )
+        super().__init__(engine_ports(parameters.word_port))
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

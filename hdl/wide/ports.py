@@ -91,3 +91,7 @@ class DatapathSignature(wiring.Signature):
         super().__init__(
             {"passes": In(stream.Signature(Pass)), "done": Out(1), "bytes": In(BytePort(size))}
         )
+
+
+def engine_ports(words: wiring.Signature) -> dict[str, wiring.Member]:
+    return {"passes": In(stream.Signature(Pass)), "done": Out(1), "words": Out(words)}

@@ -8,13 +8,13 @@ cells never meet the logic that counts rows. Each group of lanes carries its own
 """
 
 from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
-from amaranth.lib import stream, wiring
+from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out, connect, flipped
 
 from lifeboard.hdl.lib.delay import delayed, fell
 from lifeboard.hdl.wide.fanout import NEARBY_LANES, choose, fan_out, groups_of
 from lifeboard.hdl.wide.parameters import WideParameters
-from lifeboard.hdl.wide.ports import Generations, Pass
+from lifeboard.hdl.wide.ports import Generations, engine_ports
 from lifeboard.hdl.wide.reader import Reader
 from lifeboard.hdl.wide.rule import WideRule, add_three
 
@@ -61,13 +61,7 @@ class RowEngine(wiring.Component):
 
     def __init__(self, parameters: WideParameters) -> None:
         self._parameters = parameters
-        super().__init__(
-            {
-                "passes": In(stream.Signature(Pass)),
-                "done": Out(1),
-                "words": Out(parameters.word_port),
-            }
-        )
+        super().__init__(engine_ports(parameters.word_port))
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
