@@ -33,10 +33,10 @@ EXPORT uint32_t simulation_rom_size() {
 }
 
 EXPORT Simulation *simulation_open(int64_t pixel_period, int64_t pixel_phase, int64_t core_period,
-                                   int64_t core_phase, uint64_t inputs, const uint8_t *rom,
-                                   uint32_t rom_size) {
+                                   int64_t core_phase, const uint32_t *inputs,
+                                   const uint8_t *rom, uint32_t rom_size) {
     auto *simulation = new Simulation{pixel_period, core_period, pixel_phase, core_phase};
-    simulation->top.inputs = inputs;
+    std::memcpy(&simulation->top.inputs, inputs, sizeof simulation->top.inputs);
     simulation->top.eval();  // Runs the `initial` blocks, which would overwrite the ROM.
 #if ROM_SIZE
     for (uint32_t i = 0; i < rom_size; i++) simulation->top.rootp->holder__DOT__start_rom[i] = rom[i];
@@ -45,12 +45,12 @@ EXPORT Simulation *simulation_open(int64_t pixel_period, int64_t pixel_phase, in
 }
 
 // `outputs` holds those of the last clock run, both before the call and after it.
-EXPORT uint32_t simulation_run(Simulation *simulation, uint64_t inputs, uint32_t cycles,
+EXPORT uint32_t simulation_run(Simulation *simulation, const uint32_t *inputs, uint32_t cycles,
                                const uint32_t *watched, uint32_t *video, uint32_t *outputs) {
     Vholder &top = simulation->top;
     uint32_t before[OUTPUT_WORDS], done = 0, changed = 0;
     std::memcpy(before, outputs, sizeof before);
-    top.inputs = inputs;
+    std::memcpy(&top.inputs, inputs, sizeof top.inputs);
     while (done < cycles && !changed) {
         if (TWO_CLOCKS) {
             while (simulation->next_core_edge < simulation->next_pixel_edge) {

@@ -4,7 +4,7 @@ import ctypes
 import re
 import weakref
 from collections.abc import Mapping, Sequence
-from ctypes import c_char_p, c_int64, c_uint32, c_uint64, c_void_p
+from ctypes import c_char_p, c_int64, c_uint32, c_void_p
 from importlib import resources
 from pathlib import Path
 
@@ -36,10 +36,10 @@ class Library:
             raise LifeboardError(
                 f"cannot load the compiled simulator ({error}); delete {path.parent} and try again"
             ) from error
-        self.code.simulation_open.argtypes = [*[c_int64] * 4, c_uint64, c_char_p, c_uint32]
+        self.code.simulation_open.argtypes = [*[c_int64] * 4, c_void_p, c_char_p, c_uint32]
         self.code.simulation_open.restype = c_void_p
         run = self.code.simulation_run
-        run.argtypes = [c_void_p, c_uint64, c_uint32, c_void_p, c_void_p, c_void_p]
+        run.argtypes = [c_void_p, c_void_p, c_uint32, c_void_p, c_void_p, c_void_p]
         run.restype = c_uint32
         self.code.simulation_rom_size.restype = c_uint32
         self.rom_size: int = self.code.simulation_rom_size()
@@ -54,10 +54,10 @@ class Verilated:
         self.pinout = library.pinout
         self._run = library.code.simulation_run
         timing = clocks.pixel_period, clocks.pixel_phase, clocks.core_period, clocks.core_phase
-        inputs = self.pinout.initial_inputs
+        inputs = _words(self.pinout.initial_inputs, self.pinout.input_words)
         self._handle = c_void_p(library.code.simulation_open(*timing, inputs, rom, len(rom)))
         self._free = weakref.finalize(self, library.code.simulation_close, self._handle)
-        self._outputs = self._words(self.pinout.initial_outputs)
+        self._outputs = _words(self.pinout.initial_outputs, self.pinout.output_words)
         self._video = np.empty(MOST_CYCLES, np.uint32)
         self._video_address = self._video.ctypes.data
         self._filled = 0
@@ -66,8 +66,9 @@ class Verilated:
         # Either slip would write to memory that is not ours.
         if not 0 < cycles <= MOST_CYCLES - self._filled or not self._free.alive:
             raise ValueError(f"cannot run {cycles} clocks: closed, or the video was not taken")
-        video, mask = self._video_address + 4 * self._filled, self._words(watched)
-        done: int = self._run(self._handle, inputs, cycles, mask, video, self._outputs)
+        video = self._video_address + 4 * self._filled
+        levels, mask = _words(inputs, self.pinout.input_words), _words(watched, len(self._outputs))
+        done: int = self._run(self._handle, levels, cycles, mask, video, self._outputs)
         self._filled += done
         return done, int.from_bytes(self._outputs, "little")
 
@@ -78,9 +79,9 @@ class Verilated:
     def close(self) -> None:
         self._free()
 
-    def _words(self, outputs: int) -> "ctypes.Array[c_uint32]":
-        count = self.pinout.output_words
-        return (c_uint32 * count).from_buffer_copy(outputs.to_bytes(4 * count, "little"))
+
+def _words(pins: int, count: int) -> "ctypes.Array[c_uint32]":
+    return (c_uint32 * count).from_buffer_copy(pins.to_bytes(4 * count, "little"))
 
 
 def verilate(
@@ -91,8 +92,6 @@ def verilate(
 ) -> Library:
     """`sources` gives the text of `.v` and `.il` files, by name, for the design's `Instance`s."""
     holder = Holder(design, beside)
-    if len(holder.inputs) > 64:
-        raise ValueError(f"Verilator's harness takes 64 input bits, not {len(holder.inputs)}")
     ports = {name: (signal, None) for name, signal in holder.ports.items()}
     files = {
         "holder.il": rtlil.convert(holder, name="holder", ports=ports, emit_src=False),
