@@ -13,7 +13,8 @@ from bitstream.gowin.netlist import Netlist
 from bitstream.verilog import bus, instance
 
 _PADS = "IBUF|OBUF|TBUF|IOBUF"
-_OTHERS = "rPLL|CLKDIV|OSER10|GSR|GOWIN_GND|GOWIN_VCC|IOLOGIC_DUMMY"
+# A BUFG only marks a buffer on a clock's route: nextpnr leaves its output unconnected.
+_OTHERS = "rPLL|CLKDIV|OSER10|GSR|GOWIN_GND|GOWIN_VCC|IOLOGIC_DUMMY|BUFG"
 _PULLS = {"UP": 1, "DOWN": 0, "NONE": None}
 _DEFAULT_PULL = "UP"
 
