@@ -49,6 +49,11 @@ def test_a_report_moves_before_it_clicks(button):
     assert seen[11][button] and not seen[-1][button]
 
 
+def test_the_middle_button_goes_down_and_up():
+    seen = watch({"middle": 1}, {})
+    assert seen[11].middle and not seen[-1].middle
+
+
 def test_the_wheel_counts_for_one_clock():
     assert [pointer.wheel for pointer in watch({"wheel": -2}, {}) if pointer.wheel] == [-2]
 
