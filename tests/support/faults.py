@@ -22,7 +22,7 @@ REMOTE_MODE = 0xF0
 
 
 class QuirkyMouse(Mouse):
-    """The quirks are those of real mice and adapters, which docs/mouse.md lists with sources.
+    """The quirks are those of real mice and adapters, which hdl/mouse/README.md credits.
 
     `stray` comes before every acknowledge, and with `bare_id` the ID comes without one. It answers
     the commands in `refuses` with FE. `rate` is its report rate whatever the host asks, and

@@ -1,3 +1,8 @@
+"""`pytest -m slow tests/web` runs Chromium and Firefox, and `-m long` WebKitGTK.
+
+They need Debian's chromium-driver, firefox-esr, webkit2gtk-driver and xvfb, and geckodriver.
+"""
+
 import functools
 
 import pytest
