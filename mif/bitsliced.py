@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from lifeboard.mif.rule import Rule
 
 Words = NDArray[np.uint64]
+_ONE, _LAST = np.uint64(1), np.uint64(63)
 
 
 def advance_within_dead_edges(
@@ -22,7 +23,8 @@ def advance_within_dead_edges(
     live[:] = _pack(cells, pitch)
 
     for _ in range(generations):
-        ones, twos = _add(rows << 1 | world[:-2] >> 63, rows, rows >> 1 | world[2:] << 63)
+        left, right = rows << _ONE | world[:-2] >> _LAST, rows >> _ONE | world[2:] << _LAST
+        ones, twos = _add(left, rows, right)
         bit0, carry = _add(ones[: -2 * pitch], ones[pitch:-pitch], ones[2 * pitch :])
         twos, fours = _add(twos[: -2 * pitch], twos[pitch:-pitch], twos[2 * pitch :])
         more_fours = twos & carry
