@@ -66,7 +66,7 @@ def test_parallel_video_gets_as_near_a_pixel_clock():
     ("changes", "message"),
     [
         ({"video": Dvi(blue="71", green="73", red="75", clock="69")}, "video_blue takes two pins"),
-        ({"usb": Usb(dp="27", dn="28")}, "USB needs a PLL of its own"),
+        ({"usb": Usb(dp="27", dn="28")}, "USB needs a PLL besides"),
         ({"flash_mhz": 62}, "leave it out"),
         ({"pins_1v8": 3}, "write pins as text"),
         ({"pins_1v8": "3,4"}, "'3,4' is not a pin's name"),
