@@ -14,8 +14,8 @@ from lifeboard.hdl.explore.explorer import Explorer
 from lifeboard.hdl.lab import Lab
 from lifeboard.hdl.top import Lifeboard
 from lifeboard.mif.progress import Progress, silent
-from lifeboard.sim.backends.interface import Clocks
 from lifeboard.sim.compiler import compile_design
+from lifeboard.sim.launch import clocks_of
 from lifeboard.sim.models.cables import cables_for
 from lifeboard.web import probes
 from lifeboard.web.blocks import BLOCKS, sources
@@ -33,9 +33,9 @@ def document(design: Design, own_files: Mapping[str, Path], progress: Progress =
         paths = probes.LAB | ({} if design.own.engine else probes.OUR_ENGINE)
     elif isinstance(gateware.scene, Explorer):
         paths = probes.EXPLORER
-    clocks = Clocks(gateware.clocks["clock"], gateware.clocks.get("core_clock"))
+    clocks, cables = clocks_of(gateware), cables_for(gateware)
     program = compile_design(
-        gateware, clocks=clocks, beside=cables_for(gateware), probes=paths, progress=progress
+        gateware, clocks=clocks, beside=cables, probes=paths, progress=progress
     )
 
     templates = jinja2.Environment(

@@ -4,7 +4,15 @@
 // also woken whenever another device is, or a watched pin changes, so it checks for itself.
 
 const MOST_CYCLES = 16384;
-const WATCHED = /^(mouse_(inhibited|requested|outcome)|serial_(taken|arrived)|ps2_(clock|data))$/;
+const WATCHED = [
+  "mouse_inhibited",
+  "mouse_requested",
+  "mouse_outcome",
+  "serial_taken",
+  "serial_arrived",
+  "ps2_clock", // These two only for the logic analyser.
+  "ps2_data",
+];
 
 export class Board {
   cycle = 0;
@@ -21,9 +29,9 @@ export class Board {
     this.log = this.words.subarray(this.exports.log.value / 4);
     this.failure = this.words.subarray(this.exports.failed.value / 4);
     this.video = new Int32Array(this.bytes.buffer, this.exports.video.value, MOST_CYCLES);
-    const watched = this.exports.watched.value;
-    for (const [pin, { offset, width }] of Object.entries(design.outputs)) {
-      for (let n = 0; n < width; n++) this.#setBit(watched, offset + n, WATCHED.test(pin));
+    for (const pin of WATCHED.filter((name) => name in design.outputs)) {
+      const { offset, width } = design.outputs[pin];
+      for (let n = 0; n < width; n++) this.#setBit(this.exports.watched.value, offset + n, 1);
     }
     this.#blank = this.bytes.slice();
   }
